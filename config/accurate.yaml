@@ -7,6 +7,8 @@ method:
   style_every: 8
   depth_trains_style: false
   dense: 1.5
+  sky: 0.35
+  hole_cost: 3.6
   weight_decay: 0.1
 model:
   view: {focal_px: 416, min_pixels: 72000, max_pixels: 200000}

@@ -38,6 +38,18 @@ def add_noise(rgb: np.ndarray, sigma: float, rng: np.random.Generator) -> np.nda
     return cv2.add(rgb, noise, dtype=cv2.CV_8U)
 
 
+def add_flare(rgb: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A low sun in the lens: a coloured veil that fades away from it, and a few ghosts."""
+    height, width = rgb.shape[:2]
+    y, x = np.mgrid[: height // 8 + 1, : width // 8 + 1].astype(np.float32) / (width / 8)
+    light = np.zeros((*x.shape, 3))
+    for radius in (rng.uniform(0.15, 0.6), *rng.uniform(0.01, 0.06, rng.integers(3))):
+        squared = (x - rng.random()) ** 2 + (y - rng.random() * height / width) ** 2
+        colour = rng.uniform(0.2, 0.8) * rng.uniform(0.3, 1, 3)
+        light += np.exp(-squared / radius**2)[..., None] * colour
+    return cv2.add(rgb, cv2.resize(cv2.convertScaleAbs(light, alpha=255), (width, height)))
+
+
 def random_appearance(rgb: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Mostly a mild change, and sometimes a strong one."""
     strength = 1.0 if rng.random() < 0.5 else 0.35
@@ -49,6 +61,8 @@ def random_appearance(rgb: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         haze_level=rng.uniform(0.5, 0.9),
     )
     rgb = saturate(rgb, 0.0 if rng.random() < 0.08 else np.exp(rng.normal(0, 0.35 * strength)))
+    if rng.random() < 0.12:
+        rgb = add_flare(rgb, rng)
     if rng.random() < 0.25:
         rgb = cv2.GaussianBlur(rgb, (3, 3), rng.uniform(0.4, 0.9))
     return add_noise(rgb, rng.uniform(1, 7) * strength, rng) if rng.random() < 0.25 else rgb

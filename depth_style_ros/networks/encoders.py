@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
 
 import timm
@@ -63,10 +62,6 @@ class MobileEncoder(nn.Module):
         )
         self.load_state_dict({key: weights[key] for key in self.state_dict()})
 
-    def tuned_parameters(self) -> Iterator[nn.Parameter]:
-        """All but the first stage's, whose large maps would take a fifth of a training step."""
-        return self.blocks[1:].parameters()
-
     def forward(self, image: Tensor) -> list[Tensor]:
         features = [self.bn1(self.conv_stem(image))]
         for stage in self.blocks:
@@ -98,10 +93,6 @@ class FoundationEncoder(nn.Module):
             "timm/vit_small_patch14_dinov2.lvd142m", "4610ca143709d58a633b6397a74412c2c3842454"
         )
         self.vit.load_state_dict(checkpoint_filter_fn(weights, self.vit))
-
-    def tuned_parameters(self) -> Iterator[nn.Parameter]:
-        """All but the transformer's."""
-        return (item for item in self.parameters() if item.requires_grad)
 
     def forward(self, image: Tensor, frozen: Tensor | None = None) -> list[Tensor]:
         """`frozen` stands in for the image's `frozen_features`, where they are already known."""

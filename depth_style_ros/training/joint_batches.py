@@ -11,7 +11,7 @@ import torch
 
 from depth_style_ros.data.appearance import random_appearance
 from depth_style_ros.geometry.view import VIEW_MULTIPLE, geometry_cues
-from depth_style_ros.training.crops import as_told, random_crop
+from depth_style_ros.training.crops import as_told, lengthened, random_crop
 from depth_style_ros.training.frozen_views import FrozenViews
 from depth_style_ros.training.labels import DENSE_WEIGHT, MEASURED_WEIGHT
 from depth_style_ros.training.method import Batch
@@ -41,6 +41,7 @@ class Share:
     count: int
     sources: Sequence[SourceFrames]
     views: Sequence[FreshViews | FrozenViews]
+    roughness: float  # times the usual error in the mount's angles
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class JointBatches:
             crop = share.views[draw(share.sources, rng)[0]].crop(size, rng)
             if crop.labels[::4, ::4, [MEASURED_WEIGHT, DENSE_WEIGHT]].any():
                 break
-        crop = as_told(crop, rng)
+        crop = as_told(lengthened(crop, rng), share.roughness, rng)
         return {
             **dict(zip(("image", "features"), crop.layers, strict=False)),
             "clean": crop.rgb,

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
 from depth_style_ros.data.frame import Frame
-from depth_style_ros.inference.pipeline import DepthPipeline
+from depth_style_ros.geometry.camera import Camera
 from depth_style_ros.training.matching import stereo_depth
 
 # The layers of a label map. Depths are log(1 / metres), and a weight of 0 is no label.
@@ -15,12 +17,14 @@ STEREO_WEIGHT = 0.15  # against a scanned point: matches are many, and each is l
 SKY_DEPTH_M, SKY_DEPTH_WEIGHT = 150.0, 0.05
 OUTLINE_PX = 21
 
+Teacher = Callable[[np.ndarray, Camera], np.ndarray]  # an image's depth in metres
+
 
 def label_frame(
     frame: Frame,
     size: tuple[int, int],
     exact: bool,
-    teacher: DepthPipeline | None,
+    teacher: Teacher | None,
     stereo_bias: float,
 ) -> np.ndarray:
     """Float16 (height, width, 6) at `size`. `exact` marks rendered depth, which needs no help."""
@@ -79,12 +83,10 @@ def _scattered(depth: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     return small
 
 
-def _add_teacher(
-    labels: np.ndarray, frame: Frame, teacher: DepthPipeline, size: tuple[int, int]
-) -> None:
+def _add_teacher(labels: np.ndarray, frame: Frame, teacher: Teacher, size: tuple[int, int]) -> None:
     """The teacher's depth, bent smoothly onto the measurements."""
     assert frame.camera is not None
-    depth = teacher(frame.rgb, frame.camera).depth
+    depth = teacher(frame.rgb, frame.camera)
     depth = cv2.resize(depth, size, interpolation=cv2.INTER_NEAREST_EXACT)
     taught, sky = -np.log(depth.clip(max=SKY_DEPTH_M)), np.isinf(depth)
     residual, weight = labels[..., MEASURED] - taught, labels[..., MEASURED_WEIGHT]

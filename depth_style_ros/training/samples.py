@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import io
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,11 +20,12 @@ from depth_style_ros.geometry.camera import Camera
 from depth_style_ros.inference.pipeline import DepthPipeline
 from depth_style_ros.inference.torch_engine import TorchEngine
 from depth_style_ros.models.model import Model
-from depth_style_ros.training.labels import label_frame
+from depth_style_ros.training.labels import Teacher, label_frame
 from depth_style_ros.training.matching import stereo_bias
 from depth_style_ros.training.sources import SourceFrames
 
 CAMERA_FIELDS = ("fx", "fy", "cx", "cy", "mount_height", "mount_pitch", "mount_roll")
+MOST_THREADS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +70,9 @@ def prepare_samples(
     """Store the frames that `folder` lacks, shrunk to a focal length of at most `focal_px`."""
     missing = [index for index in range(len(frames)) if not sample_path(folder, index).exists()]
     bias = stereo_bias(frames) if missing and not exact else 0.0
-    for index in tqdm(
-        missing, f"labelling {frames.source.path}", disable=not missing, mininterval=2
-    ):
+    taught = _teacher(teacher, device) if teacher and missing else None
+
+    def prepare(index: int) -> None:
         frame = frames[index]
         if frame.camera is None:
             raise InputError(f"{frames.source.path}: {frame.name} has no calibration: set `camera`")
@@ -77,13 +81,23 @@ def prepare_samples(
         scale = min(1.0, focal_px / frame.camera.fx)
         size = round(frame.camera.width * scale), round(frame.camera.height * scale)
         rgb = cv2.resize(frame.rgb, size, interpolation=cv2.INTER_AREA)
-        labels = label_frame(
-            frame, size, exact, _teacher(teacher, device) if teacher else None, bias
-        )
+        labels = label_frame(frame, size, exact, taught, bias)
         write_sample(sample_path(folder, index), Sample(rgb, labels, frame.camera.resized(*size)))
+
+    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), MOST_THREADS)) as pool:
+        done, title = pool.map(prepare, missing), f"labelling {frames.source.path}"
+        for _ in tqdm(done, title, len(missing), disable=not missing, mininterval=2):
+            pass
 
 
 @cache
-def _teacher(name: str, device: str) -> DepthPipeline:
+def _teacher(name: str, device: str) -> Teacher:
     model = Model.load(name)
-    return DepthPipeline(TorchEngine(model, device), model.architecture.view, name)
+    pipeline = DepthPipeline(TorchEngine(model, device), model.architecture.view, name)
+    lock = threading.Lock()  # a GPU captures one camera's graph at a time
+
+    def teach(rgb: np.ndarray, camera: Camera) -> np.ndarray:
+        with lock:
+            return pipeline(rgb, camera).depth
+
+    return teach

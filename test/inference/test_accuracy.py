@@ -9,9 +9,9 @@ from depth_style_ros.evaluation.evaluate import evaluate
 from depth_style_ros.evaluation.robustness import averaged, camera_changes
 
 LIMITS = [
-    ("fast", "kitti_val", "garg", 0.134),
-    ("fast", "lyft_val", "none", 0.24),
-    ("fast", "nuscenes_val", "none", 0.223),
+    ("fast", "kitti_val", "garg", 0.133),
+    ("fast", "lyft_val", "none", 0.21),
+    ("fast", "nuscenes_val", "none", 0.19),
     ("accurate", "kitti_val", "garg", 0.124),
     ("accurate", "nuscenes_val", "none", 0.175),
 ]

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 from pydantic import Field
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from depth_style_ros.errors import InputError
@@ -47,7 +47,9 @@ class JointOptions(Settings):
     style_rate: float = Field(0.3, gt=0, description="Times learning_rate, for the style stage.")
     style_every: int = Field(1, ge=1, description="Train the style stage on every n-th step.")
     depth_trains_style: bool = True
+    settle: float = Field(0, ge=0, le=1, description="The last share of steps: BatchNorm is fixed.")
     weight_decay: float = Field(0.05, ge=0)
+    hole_cost: float = Field(1.7, gt=0, description="A hole in a surface over a point in the sky.")
     # The weights of the loss terms.
     measured: float = Field(1, ge=0)
     dense: float = Field(1, ge=0)
@@ -96,7 +98,8 @@ class Joint(Method):
                 self._views(frames, folder / "samples" / domain / name, domain == "synthetic")
                 for name, frames in zip(self.recipe.data[domain], self.sources[domain], strict=True)
             ]
-            shares.append(Share(count, self.sources[domain], views))
+            # A real frame's own mount angles are already rough.
+            shares.append(Share(count, self.sources[domain], views, 0.4 if domain == "real" else 1))
         return JointBatches(shares, self.options.crops, self.options.mix)
 
     def _views(self, frames: SourceFrames, folder: Path, exact: bool) -> FreshViews | FrozenViews:
@@ -125,8 +128,9 @@ class Joint(Method):
         factors = dict.fromkeys(self.model.parameters(), 1.0)
         factors |= dict.fromkeys(self.model.style.parameters(), options.style_rate)
         encoder: Any = self.model.depth.encoder
-        factors |= dict.fromkeys(encoder.parameters(), 0.0)
-        factors |= dict.fromkeys(encoder.tuned_parameters(), options.encoder_rate)
+        factors |= {
+            item: options.encoder_rate * item.requires_grad for item in encoder.parameters()
+        }
         # Decay would pull the style generator's filter away from the identity.
         decayed = {item for item in self.model.depth.parameters() if item.ndim > 1}
         groups: dict[tuple[float, float], list[Tensor]] = {}
@@ -144,6 +148,10 @@ class Joint(Method):
 
     def phases(self, step: int) -> list[str]:
         """The "depth" phase leaves the style generator be, which saves a quarter of a step."""
+        # A small batch's own statistics add noise to its depths, so the run ends without them.
+        for layer in self.model.modules():
+            if isinstance(layer, nn.BatchNorm2d):
+                layer.train(step < (1 - self.options.settle) * self.recipe.steps)
         styling = self.recipe.model.style and step % self.options.style_every == 0
         return ["generator", "discriminator"] if styling else ["depth"]
 
@@ -176,8 +184,7 @@ class Joint(Method):
             "measured": relative_error(measured - log_inverse, is_measured),
             "dense": relative_error(dense - log_inverse, is_dense),
             "edges": gradient_matching(dense - log_inverse, is_dense),
-            # A hole in an obstacle is worse than a point in the sky.
-            "sky": sky_loss(sky_logit, sky, is_judged * (2.5 - 1.8 * sky)),
+            "sky": sky_loss(sky_logit, sky, is_judged * (sky + options.hole_cost * (1 - sky))),
         }
         if styling:
             count = self.synthetic_count
