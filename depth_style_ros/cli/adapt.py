@@ -53,8 +53,11 @@ def adapt(
         raise InputError(f"{source} has no readable frames")
     shown = frames[:: len(frames) // 4 + 1]
     before = picture_columns(network, shown)
-    gap = adapt_style(network, frames, minutes)
-    verdict = "adapted" if gap > TOLERANCE else "within it, so the style generator is unchanged"
+    gap, left = adapt_style(network, frames, minutes)
+    verdict = f"adapted, to {left:.2f}"
+    if left == gap:
+        reason = "adapting did not close it" if gap > TOLERANCE else "within it"
+        verdict = f"{reason}, so the style generator is unchanged"
     print(f"the gap to the training frames is {gap:.2f}, and {TOLERANCE:g} is ordinary: {verdict}")
     network.save(out, self_contained=True)
     write_image(out / "before_after.jpg", np.hstack(before + picture_columns(network, shown)[1:]))

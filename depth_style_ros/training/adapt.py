@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -29,23 +30,39 @@ LEARNING_RATE, FILTER_RATE = 2e-4, 5e-3
 # Streets differ as well as cameras: between drives of one camera, the statistics' root mean
 # square gap is up to about one spread. So much is left alone.
 TOLERANCE = 1.0
+LEVELS_KEPT_BELOW = 0.9  # of the gap before them
 
 
-def adapt_style(model: Model, frames: Sequence[Seen], minutes: float = math.inf) -> float:
-    """Fit `model.style` in place. Returns how far the frames were from the training frames' look.
+def adapt_style(
+    model: Model, frames: Sequence[Seen], minutes: float = math.inf
+) -> tuple[float, float]:
+    """Fit `model.style` in place. Returns the gap to the training frames' look, before and after.
 
-    That gap is in spreads; within TOLERANCE, the model is left as it is.
+    Gaps are in spreads. The two are equal where the model is left as it was.
     """
     deadline = time.monotonic() + 60 * minutes
     if not model.statistics or model.architecture.style is None:
         raise InputError("this model has no style generator to adapt, or no feature statistics")
     model.eval().depth.requires_grad_(False)
-    gap = float(_gap(model, domain_statistics(model, frames)["average"]))
-    if gap > TOLERANCE:
+
+    def measured() -> float:
+        return float(_gap(model, domain_statistics(model, frames)["average"]))
+
+    def attempt(change: Callable[[], None], enough: float) -> float | None:
+        kept = copy.deepcopy(model.style), model.architecture
+        change()
+        if (reached := measured()) <= enough:
+            return reached
+        model.style, model.architecture = kept
+        return None
+
+    before = gap = measured()
+    if before > TOLERANCE:
         if isinstance(model.style, ToneGenerator):
-            _match_levels(model, frames)
-        _match_features(model, frames, deadline)
-    return gap
+            gap = attempt(lambda: _match_levels(model, frames), LEVELS_KEPT_BELOW * gap) or gap
+        # A descent that stalls has met a change that no style undoes, and makes the depth worse.
+        gap = attempt(lambda: _match_features(model, frames, deadline), TOLERANCE) or gap
+    return before, gap
 
 
 def _gap(model: Model, average: Tensor) -> Tensor:

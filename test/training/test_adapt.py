@@ -39,9 +39,23 @@ def test_frames_that_need_no_adaptation_leave_the_model_as_it_is(data_dir):
     model, table = Model.load("fast"), FrameTable(data_dir / "kitti_val.csv")
     frames = [table[index] for index in range(0, len(table), 4)]
     seen = [Seen.of(frame.rgb, frame.camera, model.architecture.view) for frame in frames]
-    assert adapt_style(model, seen) < TOLERANCE
+    assert max(adapt_style(model, seen)) < TOLERANCE
     shipped = Model.load("fast").state_dict()
     assert all(torch.equal(value, shipped[key]) for key, value in model.state_dict().items())
+
+
+def test_a_change_that_no_style_undoes_leaves_the_model_as_it_is(monkeypatch):
+    monkeypatch.setattr("depth_style_ros.training.adapt.STEPS", 5)
+    model, rng = Model.load("fast"), np.random.default_rng(0)
+    seen = [
+        Seen.of(SHIFTS["noise"](frame.rgb, rng), frame.camera, model.architecture.view)
+        for frame in islice(open_source(DRIVE), 0, 24, 12)
+    ]
+    before, after = adapt_style(model, seen)
+    assert before == after > TOLERANCE
+    shipped = Model.load("fast")
+    assert model.architecture == shipped.architecture
+    torch.testing.assert_close(model.state_dict(), shipped.state_dict(), rtol=0, atol=0)
 
 
 @pytest.mark.parametrize("command", [["adapt", str(DRIVE)], ["export"]])
