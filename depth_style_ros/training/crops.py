@@ -23,7 +23,7 @@ def slack_share(rng: np.random.Generator) -> np.ndarray:
 def random_crop(
     sample: Sample, size: tuple[int, int], focal_px: float, mirror: bool, rng: np.random.Generator
 ) -> Sample:
-    """Mirror, zoom, roll, shear and shift to `size`. The labels come back half as wide, float32."""
+    """Mirror, zoom, roll, shear and shift to `size`. Labels come back at half that, float32."""
     source, (width, height) = sample.camera, size
     zoom = (
         focal_px
@@ -64,12 +64,17 @@ def random_crop(
     return Sample(rgb, labels.view(np.float16).astype(np.float32), camera)
 
 
+def _move_away(labels: np.ndarray, log_factor: float) -> None:
+    """Scale both layers of depth, in place."""
+    labels[..., MEASURED] -= log_factor
+    labels[..., DENSE] -= log_factor
+
+
 def lengthened(sample: Sample, rng: np.random.Generator) -> Sample:
     """The same picture, as that of a street that is longer or shorter, through another lens."""
     camera, labels = sample.camera, sample.labels
     longer = math.exp(rng.normal(0, 0.08))
-    labels[..., MEASURED] -= math.log(longer)
-    labels[..., DENSE] -= math.log(longer)
+    _move_away(labels, math.log(longer))
     down = camera.down / (1, 1, longer)
     length = float(np.linalg.norm(down))
     camera = replace(
@@ -94,8 +99,7 @@ def as_told(sample: Sample, roughness: float, rng: np.random.Generator) -> Sampl
         # A slightly larger or smaller world, so that a given height outweighs familiar sizes.
         growth = rng.normal(0, 0.06)
         height *= math.exp(growth)
-        labels[..., MEASURED] -= growth
-        labels[..., DENSE] -= growth
+        _move_away(labels, growth)
     camera = replace(
         camera,
         mount_height=height,

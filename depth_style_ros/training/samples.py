@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import os
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,6 +13,7 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
+from depth_style_ros.data.overlap import in_background
 from depth_style_ros.errors import InputError
 from depth_style_ros.files import write_atomically
 from depth_style_ros.geometry.camera import Camera
@@ -84,10 +84,10 @@ def prepare_samples(
         labels = label_frame(frame, size, exact, taught, bias)
         write_sample(sample_path(folder, index), Sample(rgb, labels, frame.camera.resized(*size)))
 
-    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), MOST_THREADS)) as pool:
-        done, title = pool.map(prepare, missing), f"labelling {frames.source.path}"
-        for _ in tqdm(done, title, len(missing), disable=not missing, mininterval=2):
-            pass
+    title = f"labelling {frames.source.path}"
+    with in_background(min(len(os.sched_getaffinity(0)), MOST_THREADS)) as submit:
+        for index in tqdm(missing, title, disable=not missing, mininterval=2):
+            submit(prepare, index)
 
 
 @cache

@@ -128,14 +128,12 @@ class Joint(Method):
         factors = dict.fromkeys(self.model.parameters(), 1.0)
         factors |= dict.fromkeys(self.model.style.parameters(), options.style_rate)
         encoder: Any = self.model.depth.encoder
-        factors |= {
-            item: options.encoder_rate * item.requires_grad for item in encoder.parameters()
-        }
+        factors |= dict.fromkeys(encoder.parameters(), options.encoder_rate)
         # Decay would pull the style generator's filter away from the identity.
         decayed = {item for item in self.model.depth.parameters() if item.ndim > 1}
         groups: dict[tuple[float, float], list[Tensor]] = {}
         for item, factor in factors.items():
-            if factor:
+            if item.requires_grad:
                 key = rate * factor, options.weight_decay * (item in decayed)
                 groups.setdefault(key, []).append(item)
         settings = [
